@@ -1,6 +1,8 @@
 """Accuracy of `review-conflicts` on labelled pairs, and its growth up to 10,000 recommendations.
 
-python -m benchmarks.advice tuning|held-out|speed [--verbose]
+python -m benchmarks.advice held-out|own-held-out|own-tuning|PAIRS.jsonl [--verbose]
+python -m benchmarks.advice speed
+python -m benchmarks.advice fit      writes the word weights again; needs `pip install ".[fit]"`
 """
 
 import argparse
@@ -14,7 +16,26 @@ from benchmarks.support import INTERLOCK, git, medians, print_table, timed
 
 
 def pairs_in(name: str) -> list[dict]:
-    return [json.loads(line) for line in (Path(__file__).parent / f"{name}.jsonl").read_text().splitlines()]
+    file = Path(name) if name.endswith(".jsonl") else Path(__file__).parent / f"{name}.jsonl"
+    return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def pairs_under(folder: Path, precedents: list[dict]) -> list[dict]:
+    """Writes a project's own precedents, from their tension alone, and gives the advice for them."""
+    pairs, sections = [], []
+    for number, precedent in enumerate(precedents, 11):
+        name, tension = f"CP-{number:03}", precedent["tension"]
+        sections += [
+            f"## {name}: Ours",
+            "**Tension:** " + "; ".join(f'{phase} says "{text}"' for phase, text in tension.items()),
+            "**Resolution:** As agreed.",
+            f"**Precedence:** {' > '.join(tension)}\n",
+        ]
+        pairs += [{"precedent": name, "advice": advice} for advice in precedent["clashes"]]
+        pairs += [{"precedent": None, "advice": advice} for advice in precedent["others"]]
+    (folder / "reference").mkdir()
+    (folder / "reference/conflict-precedents.md").write_text("\n".join(sections), encoding="utf-8")
+    return pairs
 
 
 def command_for(folder: Path, advice: Iterable[tuple[str, str, str]]) -> list[str]:
@@ -35,6 +56,8 @@ def command_for(folder: Path, advice: Iterable[tuple[str, str, str]]) -> list[st
 
 def accuracy(folder: Path, name: str, verbose: bool) -> None:
     pairs = pairs_in(name)
+    if "tension" in pairs[0]:
+        pairs = pairs_under(folder, pairs)
     advice = ((str(at), *said) for at, pair in enumerate(pairs) for said in pair["advice"].items())
     report = json.loads(subprocess.run(command_for(folder, advice), cwd=folder, capture_output=True).stdout)
     found = {
@@ -52,7 +75,7 @@ def accuracy(folder: Path, name: str, verbose: bool) -> None:
 
 
 def speed(folder: Path) -> None:
-    said = [one for pair in pairs_in("tuning") for one in pair["advice"].items()]
+    said = [one for pair in pairs_in("examples/mixed-pairs-a") for one in pair["advice"].items()]
     rows = []
     for shape, per_function in (("ten on each function", 10), ("all on one function", 10_000)):
         seconds = []
@@ -68,10 +91,15 @@ def speed(folder: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("tuning", "held-out", "speed"))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("what")
     parser.add_argument("--verbose", action="store_true", help="print the pairs that were judged wrongly")
     arguments = parser.parse_args()
+    if arguments.what == "fit":
+        from benchmarks.advice.fitting import fit
+
+        fit()
+        return
     with tempfile.TemporaryDirectory() as scratch:
         git(Path(scratch), "init", "--quiet")
         if arguments.what == "speed":

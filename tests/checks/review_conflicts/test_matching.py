@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from interlock.checks.review_conflicts import PHASES
 from interlock.checks.review_conflicts.clashes import Matcher
+from interlock.checks.review_conflicts.fitness import Fit, are_opposed, firmest
 from interlock.checks.review_conflicts.precedents import read_precedents
 from interlock.checks.review_conflicts.records import Advice, Precedent, Problem
 from interlock.checks.review_conflicts.vocabulary import data_file
@@ -25,6 +26,7 @@ OWN = """# Ours
 | ID | /design says | /security says | Tension | Resolution |
 |---|---|---|---|---|
 | CP-014 | "Cache the avatars" | "A cache can be poisoned" | Scope | **/security wins**: a short life |
+| CP-015 | "Use fewer dependencies" | "Use a vetted crypto library" | Scope | **/security wins**: keep it |
 """
 BUILT_IN = list(read_precedents("", data_file("precedents.md"), PHASES))
 MATCHER = Matcher([*read_precedents("ours.md", OWN, PHASES), *BUILT_IN])
@@ -52,7 +54,8 @@ CLASHES = [
     ("CP-007", "review", "Inline the helper", "qa", "The helper has to stay testable"),
     ("CP-008", "review", "Remove the unused handler", "security", "Auditors want it preserved"),
     ("CP-009", "qa", "The suite is slow", "security", "Scan every file"),
-    ("CP-010", "review", "Drop this package", "security", "Never use home-made hashing"),
+    ("CP-001", "review", "Log the account number", "security", "Don't log the account number"),
+    ("CP-015", "review", "Drop this package", "security", "Never use home-made hashing"),
     ("CP-011", "review", "Add a backoff around the call", "security", "Do not retry here"),
     ("CP-1200", "qa", "Please return all rows", "review", "This needs pagination"),
     ("CP-013", "review", "Make sessions long", "security", "Use a short session"),
@@ -69,6 +72,9 @@ LEFT_ALONE = [
     ("review", "Retry on a 503", "security", "Add a retry when the audit write fails"),
     ("review", "Do not cache this", "security", "The cache can be poisoned"),
     ("review", "Make sessions long", "security", "Escape the session name"),
+    ("review", "Do not mock the ledger", "security", "Test against the real ledger"),
+    ("review", "Line too long (131 > 110)", "security", "Starting a process with a partial executable path"),
+    ("review", "Missing return type annotation", "security", "Use of assert detected"),
 ]
 
 
@@ -87,6 +93,23 @@ def test_left_alone(case):
     assert settled_by(*case) == []
 
 
+def test_a_faint_leaning_counts_only_against_a_plain_one_in_a_small_group():
+    faint, plain = Fit(0, 0.2), Fit(0, 0.9)
+    assert are_opposed([faint], [plain], 2)
+    assert not are_opposed([faint], [faint], 2)
+    assert not are_opposed([faint], [plain], 20)
+    assert firmest({"aside": faint, "order": plain}) == ["order"]
+
+
+@pytest.mark.parametrize("number", range(10))
+def test_a_built_in_precedent_settles_its_own_tension(number):
+    precedent = BUILT_IN[number]
+    advice = [
+        Advice("a.py", 1, side.phase, side.says, side.phase, "", side.phase) for side in precedent.sides
+    ]
+    assert [clash.precedent for clash in Matcher(BUILT_IN).clashes(advice)] == [precedent]
+
+
 def test_both_forms_are_read():
     assert [
         (one.id, [side.phase for side in one.sides], one.ranking) for one in read_precedents("", OWN, PHASES)
@@ -95,6 +118,7 @@ def test_both_forms_are_read():
         ("CP-1200", ["qa", "review"], ("review", "qa")),
         ("CP-013", ["review", "security"], ()),
         ("CP-014", ["design", "security"], ("security",)),
+        ("CP-015", ["design", "security"], ("security",)),
     ]
     assert [one.id for one in BUILT_IN] == [f"CP-{number:03}" for number in range(1, 11)]
 

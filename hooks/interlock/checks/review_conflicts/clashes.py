@@ -1,20 +1,19 @@
 """Finds the advice in one group that pulls in opposite directions. The work is linear in the group."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from interlock.checks.review_conflicts.records import Advice, Precedent, Side
+from interlock.checks.review_conflicts.fitness import NO_FIT, Fit, are_opposed, claims_of, firmest, fit_of
+from interlock.checks.review_conflicts.leanings import leanings_of
+from interlock.checks.review_conflicts.records import Advice, Precedent
 from interlock.checks.review_conflicts.stance import Stance, stance_of
-from interlock.checks.review_conflicts.vocabulary import Phrases, stems, vocabulary
+from interlock.checks.review_conflicts.vocabulary import stems, vocabulary
 
 # Two orders about "a test" or "the check" may well mean two.
 _COMMON_NOUNS = frozenset(
     stems("test check code comment function line call variable method error file value")
 )
-_THEME_SCORE = 3
-_SHORTEST_SENTENCE = 3
-_MOST_TERMS_NEEDED = 2
 
 
 class Clash(NamedTuple):
@@ -26,10 +25,10 @@ class Clash(NamedTuple):
 class Matcher:
     def __init__(self, precedents: Sequence[Precedent]) -> None:
         self._precedents = precedents
-        self._by_cue: dict[str, set[int]] = {}
+        self._by_cue: dict[str | None, set[int]] = {}
         for number, precedent in enumerate(precedents):
-            for stance in _stances(precedent):
-                for cue in (*stance.themes, *stance.terms, *stems(" ".join(precedent.keywords))):
+            for claim in claims_of(precedent):
+                for cue in (claim.leaning, *claim.stance.terms):
                     self._by_cue.setdefault(cue, set()).add(number)
         self._fits = cache(self._read_fits)
 
@@ -45,52 +44,38 @@ class Matcher:
                 yield clash
 
     def by_precedent(self, group: Sequence[Advice]) -> list[Clash]:
-        """The project's own first, then the best fit."""
-        sides: dict[int, tuple[dict[Advice, int], dict[Advice, int]]] = {}
+        """The best fit first. The project's own come before the built-in ones that fit no better."""
+        sides: dict[int, tuple[dict[Advice, Fit], dict[Advice, Fit]]] = {}
         for advice in group:
-            for number, side, score in self._fits(advice.text, advice.phase):
-                sides.setdefault(number, ({}, {}))[side][advice] = score
-        found = sorted(
-            (not self._precedents[number].path, -max(one.values()) - max(other.values()), number)
-            for number, (one, other) in sides.items()
-            if one and other and not _may_agree(one, other)
-        )
-        return [Clash((list(sides[n][0]), list(sides[n][1])), self._precedents[n]) for *_, n in found]
+            for number, side, fit in self._fits(advice.text, advice.phase):
+                sides.setdefault(number, ({}, {}))[side][advice] = fit
 
-    def _read_fits(self, text: str, phase: str) -> list[tuple[int, int, int]]:
+        def rank(number: int) -> tuple[int, float, bool, int]:
+            one, other = (max(fits.values()) for fits in sides[number])
+            is_built_in = not self._precedents[number].path
+            return -one.words - other.words, -one.leaning - other.leaning, is_built_in, number
+
+        found = [
+            n for n, (one, other) in sides.items() if are_opposed(one.values(), other.values(), len(group))
+        ]
+        return [
+            Clash((firmest(sides[n][0]), firmest(sides[n][1])), self._precedents[n])
+            for n in sorted(found, key=rank)
+        ]
+
+    def _read_fits(self, text: str, phase: str) -> list[tuple[int, int, Fit]]:
         """Each precedent that this advice takes a side in, the side, and how well it fits."""
-        stance, fits = stance_of(text), []
-        for number in sorted(
-            {n for cue in (*stance.themes, *stance.terms) for n in self._by_cue.get(cue, ())}
-        ):
+        cues, found = (*leanings_of(text), *stance_of(text).terms), []
+        for number in sorted({number for cue in cues for number in self._by_cue.get(cue, ())}):
             precedent = self._precedents[number]
-            scores = [_fit(stance, text, phase, precedent, side) for side in precedent.sides]
-            scores = [
-                score and score + (side.phase == phase)
-                for score, side in zip(scores, precedent.sides, strict=True)
+            fits = [fit_of(text, phase, precedent, side) for side in (0, 1)]
+            ranks = [
+                (fit, fit != NO_FIT and phase == side.phase)
+                for fit, side in zip(fits, precedent.sides, strict=True)
             ]
-            if scores[0] != scores[1]:
-                fits.append((number, scores.index(max(scores)), max(scores)))
-        return fits
-
-
-@cache
-def _stances(precedent: Precedent) -> tuple[Stance, ...]:
-    """A side may be a wish or a complaint. The two are known to clash, which tells the right reading."""
-    one, other = (side.says for side in precedent.sides)
-    readings = [
-        (
-            stance_of(one, a or one.count(" ") < _SHORTEST_SENTENCE),
-            stance_of(other, b or other.count(" ") < _SHORTEST_SENTENCE),
-        )
-        for a, b in ((True, True), (True, False), (False, True))
-    ]
-    return max(readings, key=lambda pair: _is_contested(*pair))
-
-
-def _is_contested(one: Stance, other: Stance) -> bool:
-    pairs = ((one.themes, other.themes), (one.terms, other.terms))
-    return any(theirs.get(cue) == -pull for mine, theirs in pairs for cue, pull in mine.items())
+            if ranks[0] != ranks[1]:
+                found.append((number, ranks.index(max(ranks)), max(fits)))
+        return found
 
 
 def _between_reviewers(clash: Clash) -> Clash:
@@ -102,49 +87,6 @@ def _between_reviewers(clash: Clash) -> Clash:
         return sorted(kept, key=lambda one: (one.phase, one.source) in opponents)
 
     return clash._replace(sides=(facing(*clash.sides), facing(*clash.sides[::-1])))
-
-
-def _may_agree(*sides: Iterable[Advice]) -> bool:
-    """Two descriptions that read alike were set on opposite sides by their phases alone."""
-    stances = [stance_of(advice.text) for side in sides for advice in side]
-    return bool(set.intersection(*({(theme, one.themes[theme]) for theme in one.unsure} for one in stances)))
-
-
-def _fit(stance: Stance, text: str, phase: str, precedent: Precedent, side: Side) -> int:
-    own, rival = _stances(precedent)[:: 1 if side is precedent.sides[0] else -1]
-    themes = _deciding_themes(own, rival, needs_subject=not precedent.path)
-    # Where the wording leaves the direction open, a phase wants what it usually does.
-    pulls = {**stance.themes, **{one: themes.get(one, 0) for one in stance.unsure if phase == side.phase}}
-    if any(pulls.get(theme) == -pull for theme, pull in themes.items()):
-        return 0
-    agreed = sum(pulls.get(theme) == pull for theme, pull in themes.items())
-    if not precedent.path:
-        return _THEME_SCORE * agreed if agreed == len(themes) else 0
-    contested = {term: pull for term, pull in own.terms.items() if rival.terms.get(term) == -pull}
-    if any(stance.terms.get(term) == -pull for term, pull in contested.items()):
-        return 0
-    shared = [term for term, pull in own.terms.items() if stance.terms.get(term) == pull]
-    is_telling = any(rival.terms.get(term) != own.terms[term] for term in shared)
-    resisted = sum(
-        stance.terms.get(term) == -pull for term, pull in rival.terms.items() if term not in own.terms
-    )
-    has_keyword = Phrases(",".join(precedent.keywords)).are_in(stems(text))
-    has_topic = not contested.keys().isdisjoint(shared) or (has_keyword and bool(shared or agreed))
-    is_same_theme = bool(themes) and agreed == len(themes) and (bool(shared) or not contested)
-    is_enough = (
-        has_topic
-        or is_same_theme
-        or (is_telling and len(shared) + resisted >= min(_MOST_TERMS_NEEDED, len(own.terms) / 2))
-    )
-    return _THEME_SCORE * agreed + len(shared) + has_keyword if is_enough else 0
-
-
-def _deciding_themes(own: Stance, rival: Stance, needs_subject: bool) -> dict[str, int]:
-    """The themes on which the two sides differ, or else all of its own."""
-    subjects = {theme.name for theme in vocabulary().themes if theme.is_subject}
-    contested = {theme for theme, pull in own.themes.items() if rival.themes.get(theme) == -pull}
-    deciding = (contested or own.themes.keys() - subjects) | (subjects if needs_subject else set())
-    return {theme: pull for theme, pull in own.themes.items() if theme in deciding}
 
 
 def _by_direction(group: Sequence[Advice]) -> Iterator[Clash]:

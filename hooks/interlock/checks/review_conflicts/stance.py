@@ -1,11 +1,11 @@
-"""What a piece of advice is about, and which way it pulls: 1 for more of a thing, -1 for less."""
+"""Which way a piece of advice pulls on each of its words: 1 for more of a thing, -1 for less."""
 
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from interlock.checks.review_conflicts.vocabulary import Phrases, Theme, Words, stems, vocabulary
+from interlock.checks.review_conflicts.vocabulary import LONGEST_ADVICE, Phrases, Words, stems, vocabulary
 from interlock.syntax.english import FILLER
 
 _BREAK = re.compile(
@@ -18,8 +18,8 @@ _DETERMINERS = Phrases("the, this, these, a, an, all, every, each")
 _LESS = Phrases("less, fewer")
 _DESCRIBING = Phrases("is, are, was, contain")
 _JUDGING = Phrases("is, are, too, make, expose, cause, break, leak, hide, hurt, slow, risk")
+_SUBORDINATING = Phrases("that, which, when, if, where, while, until")
 _LACKING = Phrases("no, nothing, missing, lack, insufficient, never")
-_KEEPING = Phrases("keep, retain, preserve, stay, leave, remain")
 _REPLACING = Phrases("replace, swap")
 _SUBSTITUTE = Phrases("with, for")
 _ANOTHER = Phrases("over another")
@@ -29,15 +29,10 @@ _FILLER = frozenset(
 _PLAIN_VERBS = frozenset(
     stems("add use keep make put introduce enable increase raise leave retain please consider")
 )
-_LONGEST = 2000
 
 
 class Stance(NamedTuple):
-    themes: Mapping[str, int]
-    unsure: frozenset[str]
-    """The themes that no order of it settles. A description may be of the fault, or of the cure."""
     terms: Mapping[str, int]
-    """Every other word, for the precedents that no theme covers."""
     objects: Mapping[tuple[str, ...], int]
     """What its orders act on: ("retry",) in "Remove the retry from this call"."""
 
@@ -52,13 +47,12 @@ class _Clause:
         is_verb = is_commanding or any(start == 0 for start, _ in openers)
         self._opens_with_verb = is_verb and not _INFLECTED.match(text)
         self.is_reason = _REASON.are_in(words[:1] if self._opens_with_verb else words[:2])
-        self.is_order = self._is_order() or (is_wish and not _JUDGING.are_in(words))
+        self.is_order = self._is_order() or (is_wish and not _JUDGING.are_in(_main_part(words)))
         rejections = (*known.rejecting.spans(words), *_ANOTHER.spans(words))
         self._rejected = min((end for _, end in rejections), default=len(words))
         self._dismissed = max((start for start, _ in known.dismissing.spans(words)), default=0)
         if _REPLACING.are_in(words[:1]):
             self._dismissed = next((start for start, _ in _SUBSTITUTE.spans(words)), 0)
-        self.has_direction = bool(self.is_order or self._turns or rejections or self._dismissed)
 
     def _is_order(self) -> bool:
         words = self.words
@@ -86,11 +80,9 @@ class _Clause:
 @lru_cache(maxsize=1 << 15)
 def stance_of(text: str, is_wish: bool = False) -> Stance:
     """A bare phrase names a fault in a finding ("Dead code"), but a wish in a precedent ("Strict types")."""
-    parts = [(part, words) for part in _BREAK.split(text[:_LONGEST].lower()) if (words := stems(part))]
+    parts = [(part, words) for part in _BREAK.split(text[:LONGEST_ADVICE].lower()) if (words := stems(part))]
     clauses = [_Clause(part, _with_subject(words, parts[0][1]), is_wish) for part, words in parts]
     clauses.sort(key=lambda clause: (clause.is_reason, not clause.is_order))
-    words = tuple(word for clause in clauses for word in (*clause.words, ""))
-    pulls = {theme.name: pull for theme in vocabulary().themes if (pull := _pull_on(theme, clauses, words))}
     terms: dict[str, int] = {}
     objects: dict[tuple[str, ...], int] = {}
     for clause in clauses:
@@ -99,8 +91,11 @@ def stance_of(text: str, is_wish: bool = False) -> Stance:
             terms.setdefault(term, clause.pull(place, place + 1))
         if clause.is_order and not clause.is_reason and (phrase := _object(found)):
             objects.setdefault(tuple(term for _, term in phrase), clause.pull(phrase[0][0], phrase[0][0] + 1))
-    unsure = frozenset(name for name, (_, is_sure) in pulls.items() if not is_sure)
-    return Stance({name: pull for name, (pull, _) in pulls.items()}, unsure, terms, objects)
+    return Stance(terms, objects)
+
+
+def _main_part(words: Words) -> Words:
+    return words[: next((start for start, _ in _SUBORDINATING.spans(words) if start), len(words))]
 
 
 def _with_subject(words: tuple[str, ...], first: Words) -> Words:
@@ -108,46 +103,6 @@ def _with_subject(words: tuple[str, ...], first: Words) -> Words:
     if words is first or words[-1] not in ("it", "them"):
         return words
     return (*words[:-1], *[word for word in first if word not in _FILLER][:1])
-
-
-def _pull_on(theme: Theme, clauses: list[_Clause], words: Words) -> tuple[int, bool] | None:
-    """The direction, and whether it is sure. Orders come first among the clauses, and the first decides."""
-    if not theme.cues.are_in(words) or theme.unless.are_in(words):
-        return None
-    if theme.topic and not theme.topic.are_in(words) and not theme.plain.are_in(words):
-        return None
-    if theme.is_subject:
-        return 1, True
-    if theme.is_fault:
-        return 1 if any(map(_keeps, clauses)) else -1, True
-    if theme.symptoms.are_in(words) != theme.aims.are_in(words):
-        return 1 if theme.symptoms.are_in(words) else -1, True
-    for clause in clauses:
-        if (clause.has_direction or not theme.needs_direction) and (pull := _in_clause(theme, clause)):
-            return pull, clause.is_order and not clause.is_reason
-    return None
-
-
-def _in_clause(theme: Theme, clause: _Clause) -> int:
-    """The first word decides: in "hide the details", the details are not asked for."""
-    found = sorted(
-        (start, -end, sign)
-        for sign, phrases in ((1, theme.favouring), (-1, theme.opposed))
-        for start, end in phrases.spans(clause.words)
-    )
-    if not found:
-        return 0
-    start, end, sign = found[0]
-    return sign * clause.pull(start, -end)
-
-
-def _keeps(clause: _Clause) -> bool:
-    is_spared = clause.is_order and clause.words[:2] in (
-        ("do", "not"),
-        ("don't", "delet"),
-        ("don't", "remov"),
-    )
-    return is_spared or any(clause.pull(*span) > 0 for span in _KEEPING.spans(clause.words))
 
 
 def _terms(clause: _Clause) -> Iterator[tuple[int, str]]:

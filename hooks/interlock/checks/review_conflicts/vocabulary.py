@@ -9,6 +9,8 @@ from typing import Any
 
 from interlock.syntax.english import stem
 
+LONGEST_ADVICE = 2000
+"""Only so many characters are read for a direction."""
 _WORD = re.compile(r"[^\W_]++(?:'\w++)?")
 
 Words = Sequence[str]
@@ -38,21 +40,6 @@ class Phrases:
         return next(self.spans(words), None) is not None
 
 
-class Theme:
-    def __init__(self, name: str, table: dict[str, Any]) -> None:
-        self.name = name
-        self.favouring, self.opposed = Phrases(table["for"]), Phrases(table.get("opposed", ""))
-        self.symptoms, self.aims = Phrases(table.get("symptoms", "")), Phrases(table.get("aims", ""))
-        self.topic, self.plain = Phrases(table.get("topic", "")), Phrases(table.get("plain", ""))
-        self.unless = Phrases(table.get("unless", ""))
-        self.cues = Phrases(",".join(table.get(key, "") for key in ("for", "opposed", "symptoms", "aims")))
-        self.needs_direction: bool = table.get("needs_direction", False)
-        self.is_subject: bool = table.get("is_subject", False)
-        """It says what the advice is about, and has no direction."""
-        self.is_fault: bool = table.get("is_fault", False)
-        """To name it is to want it gone, unless the advice says to keep it."""
-
-
 class Vocabulary:
     def __init__(self, table: dict[str, Any]) -> None:
         self.verbs, self.obliging = Phrases(table["verbs"]), Phrases(table["obliging"])
@@ -60,7 +47,6 @@ class Vocabulary:
         self.dismissing = Phrases(table["dismissing"])
         groups = [list(map(stems, group.split(","))) for group in table["synonyms"]]
         self.synonyms = {phrase: group[0][0] for group in groups for phrase in group}
-        self.themes = [Theme(name, theme) for name, theme in table["themes"].items()]
 
 
 @cache
