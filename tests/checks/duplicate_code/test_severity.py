@@ -50,8 +50,26 @@ LONG = SHORT.replace("  return", "".join(f"  all.push(extra(rows, {n}));\n" for 
 PACKAGES = {"a/package.json": "{}", "b/package.json": "{}"}
 MEASURE = "class {0} {{\n  int own{0};\n  Job job;\n  {1}public void Run() {{\n{2}  }}\n}}\n"
 STEPS = "".join(f"    job.Step({n}, limit + {n});\n" for n in range(5))
+SAMPLE = """\
+def order():
+    return Order(
+        buyer=Buyer(name=NAME, town=TOWN),
+        total=Money(amount, EURO),
+    )
+"""
+STUB = "class Clock:\n    zone = Zone(UTC)\n    start = Moment(0, zone)\n    step = Seconds(1)\n"
+WORDY_CHECKS = "".join(
+    f"\tfor _, key := range keys{n} {{\n\t\terr := load(key)\n\t\tif err != nil {{\n"
+    f'\t\t\treturn wrap(fmt.Errorf("load {n}: %w", err), key), nil, nil\n\t\t}}\n\t}}\n'
+    for n in range(3)
+)
 
 WARNS = {
+    "a test's sample data": pair(SAMPLE, SAMPLE, "tests/test_a.py", "tests/test_b.py"),
+    "a test's small stub": pair(STUB, STUB, "tests/test_a.py", "tests/test_b.py"),
+    "wordy error checks inside loops": pair(
+        *(f"func {n}() error {{\n{WORDY_CHECKS}{f'{n}{n}();' * 60}\n}}\n" for n in "ab"), "a.go", "b.go"
+    ),
     "a short function in two packages": {**PACKAGES, **pair(SHORT, SHORT, "a/x.ts", "b/src/y.ts")},
     "a port to another package": {**PACKAGES, **pair(LONG, LONG, "a/x.ts", "b/y.js")},
     "a port to a script that runs unbuilt": pair(LONG, LONG, "src/x.ts", "hooks/y.mjs"),
@@ -80,6 +98,10 @@ WARNS = {
     "a run of test cases": pair(TEST_CALLS, TEST_CALLS, "a.test.js", "b.test.js"),
 }
 BLOCKS = {
+    "sample data in product code": pair(SAMPLE, SAMPLE),
+    "sample data that a helper file has": pair(SAMPLE, SAMPLE, "tests/test_a.py", "tests/helpers.py"),
+    "a small type in product code": pair(STUB, STUB),
+    "a test's helper of several statements": pair(SLUG, SLUG, "tests/test_a.py", "tests/test_b.py"),
     "a short function in one package": {**PACKAGES, **pair(SHORT, SHORT, "a/x.ts", "a/src/y.js")},
     "a long function in two packages": {**PACKAGES, **pair(LONG, LONG, "a/x.ts", "b/y.ts")},
     "two kinds of plain JavaScript": pair(SHORT, SHORT, "x.js", "y.mjs"),

@@ -9,6 +9,7 @@ from xxhash import xxh3_64_intdigest
 from interlock.checks.duplicate_code.codes import IDLE, WIDTH, syntax_code
 from interlock.checks.duplicate_code.definitions import describe_definitions
 from interlock.checks.duplicate_code.generated import generated_reason
+from interlock.checks.duplicate_code.idioms import weights_of
 from interlock.checks.duplicate_code.record import MOST_PIECE_TOKENS, WEIGHT_SHIFT, Member, Stored, packed
 from interlock.checks.duplicate_code.source import HASH_MASK, Source
 from interlock.errors import Unreadable
@@ -20,8 +21,6 @@ from interlock.syntax.reader import read_outline
 
 _PIECE_MASK = (1 << WEIGHT_SHIFT) - 1
 _END_OF_RUN = (0, 0, 0, 0, 0)
-_ERROR_CHECK = [b"err", b"!=", b"nil", OPEN, b"return"]
-_LONGEST_IDIOM = 14
 _PUNCTUATION = frozenset(map(syntax_code, (OPEN, CLOSE, b")", b"]", b",")))
 _is_punctuation = re.compile(b"(?:%b)*+" % b"|".join(map(re.escape, sorted(_PUNCTUATION)))).fullmatch
 
@@ -109,7 +108,7 @@ def _pieces(source: Source) -> tuple[list[int], list[int], tuple[bytes, ...]]:
 
 
 def _statements(source: Source, window: int) -> tuple[bytes, ...]:
-    (tokens, code), seed = source.typed, source.seed
+    code, seed = source.typed.code, source.seed
     statements: list[Statement] = []
     owners: list[int] = []
     runs: list[int] = []
@@ -123,12 +122,7 @@ def _statements(source: Source, window: int) -> tuple[bytes, ...]:
         end and (xxh3_64_intdigest(code[start * WIDTH : end * WIDTH], seed) & HASH_MASK or 1)
         for start, end, _, _, _ in statements
     ]
-    weights = [
-        1
-        if 0 < end - start <= _LONGEST_IDIOM and _is_idiom(tokens, start, end)
-        else end - start - data_tokens
-        for start, end, _, _, data_tokens in statements
-    ]
+    weights = weights_of(statements, source)
     first_lines = source.lines.at_each([statement[2] for statement in statements])
     last_lines = source.lines.each_last_with_code([statement[3] for statement in statements])
     wide = (packed("q", hashes), packed("q", _window_keys(hashes, weights, window)))
@@ -148,12 +142,3 @@ def _window_keys(hashes: list[int], weights: list[int], window: int) -> list[int
         if stop == place:
             stop += 1  # Past the end of a run.
     return keys
-
-
-def _is_idiom(tokens: list[bytes], start: int, end: int) -> bool:
-    """`self.name = name` and `if err != nil { return err }` say nothing that a helper could say better."""
-    if tokens[start] == b"if":
-        return tokens[start + 1 : start + 6] == _ERROR_CHECK
-    if not (3 <= end - start <= 5 and tokens[end - 2] == b"="):
-        return False
-    return tokens[end - 3].lstrip(b"._#@$").lower() == tokens[end - 1].lstrip(b"$").lower()

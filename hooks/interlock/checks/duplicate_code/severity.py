@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from interlock.checks.duplicate_code import thresholds as limit
 from interlock.checks.duplicate_code.groups import BLOCK, SIMILAR, Copy, Group, spans_files
-from interlock.checks.duplicate_code.homes import is_helper_file, stands_alone
+from interlock.checks.duplicate_code.homes import is_helper_file, is_test_path, stands_alone
 from interlock.checks.duplicate_code.reach import Reach
 from interlock.checks.duplicate_code.record import Definition
 from interlock.finding import Severity
@@ -51,10 +51,13 @@ def _is_worth_extracting(copy: Copy, has_helper: bool) -> bool:
     is_test_hook = definition.kind == "method" and _TEST_HOOK.fullmatch(copy.owner.name)
     if definition.is_bound or is_test_hook or definition.kind == "local":
         return definition.tokens >= limit.SMALL_TOKENS
-    is_wrapper = (
-        definition.kind != "type" and definition.statements <= 1 and definition.tokens < limit.WRAPPER_TOKENS
-    )
-    return has_helper or not is_wrapper
+    if has_helper:
+        return True
+    is_wrapper = definition.kind != "type" and definition.statements <= 1
+    if is_test_path(copy.path) and (is_wrapper or definition.kind in ("type", "constructor")):
+        # Sample data and stubs read best beside the tests that rely on them.
+        return definition.tokens >= limit.SMALL_TOKENS
+    return not is_wrapper or definition.tokens >= limit.WRAPPER_TOKENS
 
 
 def _meaning(definition: Definition) -> Hashable:

@@ -6,10 +6,10 @@ WINDOW_TOKENS = 15
 LARGE_BLOCK_TOKENS = 70
 LARGE_BLOCK_LINES = 6
 
-WRAPPER_TOKENS = 22
+WRAPPER_TOKENS = 30
 """A shorter function of one statement only warns, unless a helper file has it already."""
 SMALL_TOKENS = 45
-"""A shorter override, test hook, local function, test case or method of one statement only warns."""
+"""Below this, definitions that are tied to their class, function or test only warn."""
 GLUE_TOKENS = 100
 """A shorter function only warns when each file has its own version of something that it calls."""
 
