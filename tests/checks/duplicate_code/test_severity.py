@@ -63,8 +63,19 @@ WORDY_CHECKS = "".join(
     f'\t\t\treturn wrap(fmt.Errorf("load {n}: %w", err), key), nil, nil\n\t\t}}\n\t}}\n'
     for n in range(3)
 )
+ECHO = 'say() {\n  echo -e "${RED}${BOLD}[no]${PLAIN} $1 ${DIM}$2${PLAIN}" >&2\n}\n'
+SETTER = "class {0} {{\n  int own{0};\n  Builder size(int size) {{\n    check(size > 0, SIZE);\n{1}  }}\n}}\n"
+FLUENT = "    this.size = size;\n    return this;\n"
+OLD = "/** @deprecated Use the new one. */\n"
 
 WARNS = {
+    "a deprecated function": pair(OLD + LONG, LONG, "a.js", "b.js"),
+    "a method of a deprecated class": pair(
+        "[Obsolete]\n" + MEASURE.format("A", "", STEPS), MEASURE.format("B", "", STEPS), "A.cs", "B.cs"
+    ),
+    "a builder's setter": pair(*(SETTER.format(name, FLUENT) for name in "AB"), "A.java", "B.java"),
+    "a shell function of one command": pair(ECHO, ECHO, "a.sh", "b.sh"),
+    "a test helper in two packages": {**PACKAGES, **pair(LONG, LONG, "a/x.test.ts", "b/y.test.ts")},
     "a test's sample data": pair(SAMPLE, SAMPLE, "tests/test_a.py", "tests/test_b.py"),
     "a test's small stub": pair(STUB, STUB, "tests/test_a.py", "tests/test_b.py"),
     "wordy error checks inside loops": pair(
@@ -98,6 +109,7 @@ WARNS = {
     "a run of test cases": pair(TEST_CALLS, TEST_CALLS, "a.test.js", "b.test.js"),
 }
 BLOCKS = {
+    "a function after a deprecated constant": pair(f"{OLD}const OLD = 1;\n{LONG}", LONG, "a.js", "b.js"),
     "sample data in product code": pair(SAMPLE, SAMPLE),
     "sample data that a helper file has": pair(SAMPLE, SAMPLE, "tests/test_a.py", "tests/helpers.py"),
     "a small type in product code": pair(STUB, STUB),

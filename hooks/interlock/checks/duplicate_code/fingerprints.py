@@ -8,6 +8,7 @@ from xxhash import xxh3_64_intdigest
 
 from interlock.checks.duplicate_code.codes import IDLE, WIDTH, syntax_code
 from interlock.checks.duplicate_code.definitions import describe_definitions
+from interlock.checks.duplicate_code.deprecation import deprecated_lines
 from interlock.checks.duplicate_code.generated import generated_reason
 from interlock.checks.duplicate_code.idioms import weights_of
 from interlock.checks.duplicate_code.record import MOST_PIECE_TOKENS, WEIGHT_SHIFT, Member, Stored, packed
@@ -62,6 +63,7 @@ def fingerprint(content: bytes, language: str, window: int) -> Stored:
         ignores,
         _statements(source, window),
         piece_columns,
+        deprecated_lines(code, outline.symbols, source.lines),
     )
 
 

@@ -53,6 +53,10 @@ class Copy(NamedTuple):
         return sum(inside) * 2 > len(inside)
 
     @property
+    def is_deprecated(self) -> bool:
+        return any(start <= self.first_line < end for start, end in self.record.stored.deprecated)
+
+    @property
     def line(self) -> int:
         """Where a reader should look: past any decorators."""
         return self.definition.name_line if self.definition else self.first_line

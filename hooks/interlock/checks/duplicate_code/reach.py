@@ -5,6 +5,7 @@ from functools import cached_property
 from posixpath import basename, dirname
 
 from interlock.checks.duplicate_code.groups import Copy
+from interlock.checks.duplicate_code.homes import is_test_path
 from interlock.checks.duplicate_code.thresholds import GLUE_TOKENS, SMALL_TOKENS
 from interlock.repo.snapshot import Snapshot
 
@@ -29,8 +30,11 @@ class Reach:
         # JavaScript can import TypeScript only where one build takes in both.
         if not path.endswith(_RUN_WITHOUT_A_BUILD):
             yield "package", package
-        # A few lines do not repay a new dependency between packages.
-        if copy.tokens >= SMALL_TOKENS:
+        # A few lines do not repay a new dependency between packages, and tests need a new package for it.
+        if (
+            copy.tokens >= (GLUE_TOKENS if is_test_path(path) else SMALL_TOKENS)
+            and not copy.owner.in_test_case
+        ):
             yield "dialect", is_plain
 
     def _package_of(self, path: str) -> str:

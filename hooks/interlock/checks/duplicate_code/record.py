@@ -34,7 +34,7 @@ class Definition(NamedTuple):
     statements: int
     uses_self: bool
     is_bound: bool
-    """It overrides a method, or is a test case that takes fixtures."""
+    """It overrides a method, returns its own object, or is a test case that takes fixtures."""
     callees: int
     """Stands for the functions and types of its own file that it uses."""
     constants: int
@@ -106,6 +106,8 @@ class Stored(NamedTuple):
     ignores: Sequence[tuple[Any, ...]] = ()
     statements: tuple[bytes, ...] = (b"",) * len(Statements._fields)
     pieces: tuple[bytes, ...] = (b"",) * len(Pieces._fields)
+    deprecated: Sequence[tuple[int, int]] = ()
+    """Ranges of lines."""
 
     def dump(self) -> bytes:
         fields: tuple[Any, ...] = tuple(self)

@@ -30,7 +30,7 @@ class Policy(NamedTuple):
         has_helper = any(is_helper_file(copy.path) for copy in group.copies)
         mergeable: dict[Hashable, list[Copy]] = defaultdict(list)
         for copy in group.copies:
-            if not stands_alone(copy.path) and _is_worth_extracting(copy, has_helper):
+            if not (stands_alone(copy.path) or copy.is_deprecated) and _is_worth_extracting(copy, has_helper):
                 for circle in self.reach.circles_of(copy):
                     mergeable[circle, copy.definition and _meaning(copy.definition)].append(copy)
         wanted = set(new or group.copies)
@@ -54,8 +54,9 @@ def _is_worth_extracting(copy: Copy, has_helper: bool) -> bool:
     if has_helper:
         return True
     is_wrapper = definition.kind != "type" and definition.statements <= 1
-    if is_test_path(copy.path) and (is_wrapper or definition.kind in ("type", "constructor")):
-        # Sample data and stubs read best beside the tests that rely on them.
+    # Sample data and stubs read best beside the tests that rely on them.
+    is_sample = is_test_path(copy.path) and (is_wrapper or definition.kind in ("type", "constructor"))
+    if is_sample or (is_wrapper and copy.record.language == "bash"):
         return definition.tokens >= limit.SMALL_TOKENS
     return not is_wrapper or definition.tokens >= limit.WRAPPER_TOKENS
 

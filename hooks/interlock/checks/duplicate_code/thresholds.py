@@ -6,7 +6,7 @@ WINDOW_TOKENS = 15
 LARGE_BLOCK_TOKENS = 70
 LARGE_BLOCK_LINES = 6
 
-WRAPPER_TOKENS = 30
+WRAPPER_TOKENS = 22
 """A shorter function of one statement only warns, unless a helper file has it already."""
 SMALL_TOKENS = 45
 """Below this, definitions that are tied to their class, function or test only warn."""
