@@ -67,8 +67,19 @@ ECHO = 'say() {\n  echo -e "${RED}${BOLD}[no]${PLAIN} $1 ${DIM}$2${PLAIN}" >&2\n
 SETTER = "class {0} {{\n  int own{0};\n  Builder size(int size) {{\n    check(size > 0, SIZE);\n{1}  }}\n}}\n"
 FLUENT = "    this.size = size;\n    return this;\n"
 OLD = "/** @deprecated Use the new one. */\n"
+SCENARIO = "def test_{0}():\n    def events():\n{1}\n    {2}\n"
+EVENTS = "".join(f"        yield Event({n}, Part(start + {n}))\n" for n in range(5))
 
 WARNS = {
+    "a function inside a test case": pair(
+        SCENARIO.format("a", EVENTS, "check(events)"),
+        SCENARIO.format("b", EVENTS, "assert x\n" + "    y.z()\n" * 30),
+    ),
+    "a builder's setter with a cast": pair(
+        *(SETTER.format(name, FLUENT.replace("n this", "n (T) this")) for name in "AB"), "A.java", "B.java"
+    ),
+    "a short clean-up method": pair(*(HOOK.format(name, "dispose") for name in "AB")),
+    "Alembic's migrations": pair(SLUG, SLUG, "alembic/versions/a1.py", "alembic/versions/b2.py"),
     "a deprecated function": pair(OLD + LONG, LONG, "a.js", "b.js"),
     "a method of a deprecated class": pair(
         "[Obsolete]\n" + MEASURE.format("A", "", STEPS), MEASURE.format("B", "", STEPS), "A.cs", "B.cs"
@@ -142,6 +153,12 @@ def test_warns(repo, files):
 def test_blocks(repo, files):
     repo.stage(files)
     assert repo.check("duplicate-code").verdicts == [("identical-definition", "error")]
+
+
+def test_setters_of_different_fields_are_not_copies(repo):
+    setter = "class {0} {{\n  B {1}(int {1}) {{\n    this.{1} = clamp({1}, 0);\n    return this;\n  }}\n}}\n"
+    repo.stage(pair(setter.format("A", "width"), setter.format("B", "depth"), "A.java", "B.java"))
+    assert repo.check("duplicate-code", "--strict").verdicts == []
 
 
 def test_mocked_modules_are_part_of_the_imports(repo):

@@ -19,7 +19,6 @@ _DOES_NO_WORK = frozenset(
 _IMPORTS = (b"import", b"from")
 _CONSTRUCTORS = (b"__init__", b"constructor", b"__construct", b"initialize", b"init")
 _OVERRIDES = frozenset((b"override", b"Override"))
-_RETURNS_ITS_OBJECT = [[b"return", name, CLOSE] for name in (b"this", b"self")]
 _SIGNATURE_TOKENS = 8
 """However long a signature is, it counts for no more than this."""
 _TOKENS_PER_LINE = 8
@@ -131,7 +130,8 @@ def _is_trivial(symbol: Symbol, source: Source, statements: list[int]) -> bool:
 def _is_bound(symbol: Symbol, source: Source) -> bool:
     if symbol.is_test_case:
         return not set(source.tokens[symbol.signature : symbol.body]).isdisjoint(symbol.binders)
-    if source.tokens[symbol.end - 3 : symbol.end] in _RETURNS_ITS_OBJECT:
+    before, last = source.tokens[symbol.end - 3], source.tokens[symbol.end - 2]
+    if last in (b"this", b"self") and before in (b"return", b")"):  # Or `return (T) this`.
         return True
     is_special_method = symbol.name.startswith(b"__") and symbol.name.endswith(b"__")
     return is_special_method or not _OVERRIDES.isdisjoint(source.tokens[symbol.start : symbol.body])

@@ -19,6 +19,8 @@ _BUNDLER_HELPERS = (
     r"|/\*{6}/ |Object\.defineProperty\(exports, .__esModule.)"
 )
 _BUNDLED_MODULE = r"\n\n// [\w./@-]+/[\w.-]+\.[cm]?[jt]sx?\n"
+_MINIFIED_VARIABLE = r"[;}]var [\w$]{1,3}="
+"""Strings of many lines can keep a minified file's average line short."""
 
 
 def generated_reason(text: str, language: str) -> str | None:
@@ -37,5 +39,6 @@ def _is_built(text: str) -> bool:
     return bool(
         "\n//# sourceMappingURL=" in text[-300:]
         or re.search(_BUNDLER_HELPERS, text[:_HEADER_LETTERS])
+        or len(re.findall(_MINIFIED_VARIABLE, text[:_HEADER_LETTERS])) >= 3
         or len(re.findall(_BUNDLED_MODULE, text)) >= 3
     )

@@ -19,7 +19,7 @@ _TEST_KINDS = _TEST_FOLDERS | _SHARED_WORDS | {"unit", "integration", "suite", "
 _TEST_FILE = re.compile(r"^test_|(?:[._-](?:test|spec)s?|[a-z0-9](?:Tests?|Spec|IT)|^tests?|\.Tests)$")
 _STANDS_ALONE = re.compile(
     r"(?i)(?:^|/)(?:_?examples?|samples|demos?|tutorials?|cookbook|snippets|templates|migrations"
-    r"|[._]archive|[._]?archived|[._]backups?|v?\d+\.\d+\.\d+)/"
+    r"|alembic/versions|db/migrate|[._]archive|[._]?archived|[._]backups?|v?\d+\.\d+\.\d+)/"
     r"|^(?:docs?|specs/\d+-[^/]+)/"
 )
 _JVM_PACKAGES = re.compile(r"(?:^|/)(?:java|kotlin|scala|com|org)/.*")

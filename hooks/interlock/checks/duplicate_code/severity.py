@@ -12,7 +12,10 @@ from interlock.checks.duplicate_code.reach import Reach
 from interlock.checks.duplicate_code.record import Definition
 from interlock.finding import Severity
 
-_TEST_HOOK = re.compile(r"(?i)(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|method|module|function))?")
+_LIFE_CYCLE = re.compile(
+    r"(?i)(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|method|module|function))?|(?:before|after)(?:each|all)"
+    r"|dispose"
+)
 
 
 class Policy(NamedTuple):
@@ -43,13 +46,15 @@ def _is_worth_extracting(copy: Copy, has_helper: bool) -> bool:
     if definition is None:
         return copy.lines >= limit.LARGE_BLOCK_LINES and not copy.is_in_test_case
     if copy.owner.in_test_case:
+        if definition.kind == "local":
+            return False  # It is that test's scenario.
         # The same words test something else under another fixture or set-up.
         uses_fields = definition.uses_self or (definition.kind == "method" and definition.constants)
         return definition.tokens >= limit.SMALL_TOKENS and not (definition.is_bound or uses_fields)
     if definition.uses_self and definition.kind != "type" and definition.statements <= 1:
         return definition.tokens >= limit.SMALL_TOKENS
-    is_test_hook = definition.kind == "method" and _TEST_HOOK.fullmatch(copy.owner.name)
-    if definition.is_bound or is_test_hook or definition.kind == "local":
+    is_life_cycle = definition.kind == "method" and _LIFE_CYCLE.fullmatch(copy.owner.name)
+    if definition.is_bound or is_life_cycle or definition.kind == "local":
         return definition.tokens >= limit.SMALL_TOKENS
     if has_helper:
         return True

@@ -23,8 +23,13 @@ def spelled_out(symbol: Symbol, source: Source, view: View, words: set[bytes], u
     body = code[symbol.body * WIDTH : symbol.end * WIDTH]
     if uses_self and (as_member := LABEL_MARK + symbol.name) in words:
         renamed = tokens[symbol.body : symbol.end]
-        for place in range(2, len(renamed)):
-            if renamed[place] == as_member and renamed[place - 2] in _OWN_OBJECT:
+        for place in range(2, len(renamed) - 1):
+            # What is assigned to is a field of the same name, as in a builder's setter.
+            if (
+                renamed[place] == as_member
+                and renamed[place - 2] in _OWN_OBJECT
+                and renamed[place + 1] != b"="
+            ):
                 renamed[place] = _OWN_NAME
         body = codes.of(renamed)
     if symbol.name in words and symbol.name not in symbol.binders:
