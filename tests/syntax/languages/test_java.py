@@ -5,7 +5,7 @@ class TestJava(LanguageContract):
     extension = "java"
     wrap = "package shop;\n\npublic class Unit {\n  int UnitId;\n{}}\n"
     function = """\
-  @Deprecated
+  @VisibleForTesting
   static int tally(List<Line> items, int floor) {
     // NOTE
     int total = 0;
