@@ -156,3 +156,40 @@ def test_an_ignore_on_a_block(repo):
 def test_an_ignore_needs_the_rule_and_a_reason(repo, comment, reminds):
     repo.stage({"a.py": SLUG, "b.py": comment + SLUG})
     assert ("needs a reason" in only_finding(repo)["fix"]) == reminds
+
+
+FIXTURE = "@pytest.fixture\n" + SLUG
+FIXTURE_ADVICE = {
+    "not a helper module": (
+        {"tests/a/test_a.py": FIXTURE, "tests/helpers.py": ""},
+        "Move the fixture `slugify` to tests/conftest.py",
+    ),
+    "not the conftest of another folder": (
+        {"tests/a/conftest.py": FIXTURE},
+        "Move the fixture `slugify` to tests/conftest.py",
+    ),
+    "a conftest above needs no import": (
+        {"tests/conftest.py": "@fixture\n" + SLUG},
+        "Delete this copy: pytest finds the fixture `slugify` in tests/conftest.py",
+    ),
+    "a plain function is called": (
+        {"tests/helpers.py": SLUG},
+        "Have this fixture call `slugify` from tests/helpers.py",
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "fix"), FIXTURE_ADVICE.values(), ids=FIXTURE_ADVICE)
+def test_a_fixture_goes_where_pytest_finds_it(repo, files, fix):
+    repo.commit(files)
+    repo.stage({"tests/b/test_b.py": FIXTURE})
+    assert only_finding(repo)["fix"].startswith(fix)
+
+
+@pytest.mark.parametrize(
+    "old", [{"tests/conftest.py": FIXTURE}, {"tests/a/conftest.py": SLUG}], ids=["a fixture", "out of reach"]
+)
+def test_a_function_is_not_sent_to_a_copy_that_it_cannot_use(repo, old):
+    repo.commit({**old, "tests/helpers.py": ""})
+    repo.stage({"tests/b/test_b.py": SLUG})
+    assert only_finding(repo)["fix"].startswith("Move `slugify` to tests/helpers.py")

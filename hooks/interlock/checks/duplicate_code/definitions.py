@@ -10,7 +10,7 @@ from interlock.checks.duplicate_code.record import CODE, DATA, Definition, Liken
 from interlock.checks.duplicate_code.source import HASH_MASK, SELVES, Source
 from interlock.checks.duplicate_code.spelling import spelled_out, with_numbered_locals
 from interlock.checks.duplicate_code.thresholds import SIMILAR_LINES, SIMILAR_TOKENS
-from interlock.syntax.outline import CLOSE, OPEN, Symbol
+from interlock.syntax.outline import CLOSE, LABEL_MARK, OPEN, Symbol
 
 _STORES_OR_RETURNS = frozenset((OPEN, CLOSE, *b". -> = => : return pass this self end".split()))
 _DOES_NO_WORK = frozenset(
@@ -19,6 +19,7 @@ _DOES_NO_WORK = frozenset(
 _IMPORTS = (b"import", b"from")
 _CONSTRUCTORS = (b"__init__", b"constructor", b"__construct", b"initialize", b"init")
 _OVERRIDES = frozenset((b"override", b"Override"))
+_FIXTURE = frozenset((b"fixture", LABEL_MARK + b"fixture"))
 _SIGNATURE_TOKENS = 8
 """However long a signature is, it counts for no more than this."""
 _TOKENS_PER_LINE = 8
@@ -98,7 +99,8 @@ def _described(
                 likeness = likeness_of(source, spelling, pieces, symbol.is_test_case)
         definition = Definition(
             renamed, exact, source.owners[symbol], _kind(symbol), first_line, lines.at(symbol.name_byte),
-            last_line, height, size, len(statements), uses_self, _is_bound(symbol, source), 0, 0, *likeness,
+            last_line, height, size, len(statements), uses_self, _is_bound(symbol, source),
+            _is_fixture(symbol, source), 0, 0, *likeness,
         )  # fmt: skip
         used = words & file_names
         yield symbol, definition, used and used.difference(symbol.binders, (symbol.name,))
@@ -135,3 +137,9 @@ def _is_bound(symbol: Symbol, source: Source) -> bool:
         return True
     is_special_method = symbol.name.startswith(b"__") and symbol.name.endswith(b"__")
     return is_special_method or not _OVERRIDES.isdisjoint(source.tokens[symbol.start : symbol.body])
+
+
+def _is_fixture(symbol: Symbol, source: Source) -> bool:
+    if symbol.parent or source.tokens[symbol.start] != b"@":
+        return False
+    return not _FIXTURE.isdisjoint(source.tokens[symbol.start : symbol.signature])

@@ -1,12 +1,11 @@
 """Words a group of copies as a finding."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from posixpath import commonpath
 
 from interlock.checks.duplicate_code import NAME
+from interlock.checks.duplicate_code.destination import destination_of
 from interlock.checks.duplicate_code.groups import BLOCK, RENAMED, SIMILAR, Copy, Group, spans_files
-from interlock.checks.duplicate_code.homes import Homes, can_serve, is_shared_place, stands_alone
+from interlock.checks.duplicate_code.homes import Homes, stands_alone
 from interlock.checks.duplicate_code.selection import Verdict, ignore_on
 from interlock.finding import Finding, Location
 from interlock.ignores import reason_reminder
@@ -17,10 +16,8 @@ _OWN_TO_EACH_FILE = frozenset(("pytestmark", "logger", "log", "__all__", "__dirn
 
 def finding_of(verdict: Verdict, homes: Homes) -> Finding:
     group, new = verdict.group, set(verdict.new)
-    paths = list(dict.fromkeys(copy.path for copy in group.copies))
-    shared = _shared_copy(group, new, paths)
+    home, shared = destination_of(group.copies, new, homes)
     copies = sorted(group.copies, key=lambda copy: (copy is shared, copy not in new, stands_alone(copy.path)))
-    home = shared.path if shared else homes.suggest(paths, copies[0].record.language)
     lines = copies[0].lines
     details = {
         "lines": lines,
@@ -28,7 +25,7 @@ def finding_of(verdict: Verdict, homes: Homes) -> Finding:
         "similarity": round(group.similarity, 2),
         "suggested_path": home,
     }
-    message = _message(verdict, copies, len(paths))
+    message = _message(verdict, copies, len({copy.path for copy in copies}))
     if companions := _companions(group):
         details["companions"] = companions
     if named := _worth_naming(companions, verdict, copies[0]):
@@ -44,27 +41,6 @@ def finding_of(verdict: Verdict, homes: Homes) -> Finding:
     return Finding(
         NAME, group.rule, verdict.severity, message, fix, group.content.hex(), locations, details, weight
     )
-
-
-def _shared_copy(group: Group, new: set[Copy], paths: Sequence[str]) -> Copy | None:
-    """The copy that the others can use where it is; an older one is preferred, and then a nearer one."""
-    paths = [path for path in paths if not stands_alone(path)]
-    user = next((copy.path for copy in group.copies if copy in new), "")
-    usable = [
-        copy
-        for copy in group.copies
-        if copy.definition
-        and copy.definition.kind not in ("local", "constructor")
-        and not (copy.definition.kind == "method" and copy.definition.uses_self)
-        and is_shared_place(copy.path)
-        and can_serve(copy.path, paths)
-    ]
-
-    def rank(copy: Copy) -> tuple[bool, int, int]:
-        nearness = len(commonpath([user, copy.path]))
-        return copy in new, -nearness, copy.path.count("/")
-
-    return min(usable, key=rank, default=None)
 
 
 def _message(verdict: Verdict, copies: list[Copy], files: int) -> str:
@@ -109,6 +85,12 @@ def _fix(group: Group, first: Copy, shared: Copy | None, home: str) -> str:
         return f"If they do one job, {reuse} {home}."
     if is_test:
         return "Keep one of these tests, or run the one test with each set-up."
+    if all(copy.is_fixture for copy in group.copies):
+        if shared:
+            return f"Delete this copy: pytest finds the fixture `{shared.owner.name}` in {home}."
+        return f"Move the fixture `{first.owner.name}` to {home}, and delete the copies."
+    if shared and first.is_fixture:
+        return f"Have this fixture call `{shared.owner.name}` from {home}."
     if shared:
         return f"Delete this copy and import `{shared.owner.name}` from {home}."
     if first.definition and first.definition.kind == "constructor":

@@ -53,6 +53,10 @@ class Copy(NamedTuple):
         return sum(inside) * 2 > len(inside)
 
     @property
+    def is_fixture(self) -> bool:
+        return bool(self.definition and self.definition.is_fixture)
+
+    @property
     def is_deprecated(self) -> bool:
         return any(start <= self.first_line < end for start, end in self.record.stored.deprecated)
 

@@ -76,13 +76,19 @@ def is_shared_place(path: str) -> bool:
 
 
 def can_serve(home: str, paths: Sequence[str]) -> bool:
-    """Product code must not depend on test code, and Go's test files serve only their own folder."""
+    """Product code must not depend on test code, and some test files serve only their own folder."""
+    if _stem(home) == "conftest" and commonpath([home, *paths]) != dirname(home):
+        return False
     if home.endswith("_test.go") and any(dirname(path) != dirname(home) for path in paths):
         return False
     top = home.partition("/")[0]
     if top.startswith(".") and any(path.partition("/")[0] != top for path in paths):
         return False  # A tool's folder, such as `.github`, is not shipped with the product.
     return not is_test_path(home) or all(map(is_test_path, paths))
+
+
+def home_for_fixtures(paths: Sequence[str]) -> str:
+    return join(commonpath([dirname(path) for path in paths]), "conftest.py")
 
 
 class Homes:

@@ -35,6 +35,8 @@ class Definition(NamedTuple):
     uses_self: bool
     is_bound: bool
     """It overrides a method, returns its own object, or is a test case that takes fixtures."""
+    is_fixture: bool
+    """Of pytest, which finds it by name, and only in a `conftest.py` at or above the test."""
     callees: int
     """Stands for the functions and types of its own file that it uses."""
     constants: int

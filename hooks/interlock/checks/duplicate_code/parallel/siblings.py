@@ -92,14 +92,11 @@ def _is_in_this_tree(group: Group, copy: Copy, reported: Sequence[Finding]) -> b
 def _finding(
     comparison: Comparison, group: Group, mine: Sequence[Copy], theirs: list[tuple[Copy, Work]]
 ) -> Finding:
-    from interlock.checks.duplicate_code.homes import can_serve, is_shared_place
+    from interlock.checks.duplicate_code.destination import destination_of
     from interlock.wording import counted
 
     copies = [*mine, *(copy for copy, _ in theirs)]
-    paths = [copy.path for copy in copies]
-    shared = [copy.path for copy in copies if copy.definition and is_shared_place(copy.path)]
-    home = next((path for path in reversed(shared) if can_serve(path, paths)), None)
-    home = home or comparison.homes.suggest(paths, mine[0].record.language)
+    home, _ = destination_of(copies, set(mine), comparison.homes)
     first, (other, work) = mine[0], theirs[0]
     size = counted(first.lines, "line")
     inside = f" in `{first.owner.name[:60]}`" if first.owner.name else ""
